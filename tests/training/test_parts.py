@@ -16,15 +16,15 @@ from ampere_training.calibration import calibrate
 from ampere_training.corpus import load_labelled
 from ampere_training.distil import choose_reviews
 from ampere_training.examples import gold_example
-from ampere_training.export import export_int8, load_int8
+from ampere_training.int8.export import export_int8, load_int8
 from ampere_training.shrink import _prune
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta"])
+@pytest.mark.parametrize("family", ["bert", "roberta", "modernbert"])
 def test_int8_stays_close_to_float_and_converts_back(make_encoder, first_text, tmp_path, family):
     model = TokenClassifier(AutoModel.from_pretrained(make_encoder(family))).eval()
     for name, parameter in model.named_parameters():
-        if "LayerNorm" not in name:
+        if "norm" not in name.lower():
             torch.nn.init.normal_(parameter, std=0.15)
     encoder = Encoder(Tokenizer.from_file(str(BUNDLED / "tokenizer.json")), 192, 8)
     windows = encoder.windows(split_words(first_text))[:1]

@@ -75,7 +75,7 @@ def test_a_pruned_student_is_distilled_to_int8(train, tiny_bert, sample, first_t
 
 
 def test_another_family_trains_but_does_not_export(train, make_encoder, first_text):
-    options = ("--encoder", make_encoder("modernbert"), "--epochs", 1)
+    options = ("--encoder", make_encoder("electra"), "--epochs", 1)
     assert "Leave out --int8" in train("refused", *options, "--int8", code=2)
     assert Tagger.load(train("model", *options)).tag(first_text)
 

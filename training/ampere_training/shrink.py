@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from ampere.errors import AmpereError
 from ampere.tagging.encoding import Window
 from ampere.tagging.torch_network import TokenClassifier
-from ampere_training.export import INT8_FAMILIES
+from ampere_training.int8.bert import BERT_FAMILIES
 from ampere_training.probing import linear_inputs
 
 _RIDGE = 1e-3
@@ -21,8 +21,8 @@ def shrink(
     model: TokenClassifier, layers: int | None, ffn_width: int | None, sample: Sequence[Window]
 ) -> None:
     config = model.encoder.config
-    if config.model_type not in INT8_FAMILIES:
-        raise AmpereError(f"--layers and --ffn-width need one of: {', '.join(INT8_FAMILIES)}.")
+    if config.model_type not in BERT_FAMILIES:
+        raise AmpereError(f"--layers and --ffn-width need one of: {', '.join(BERT_FAMILIES)}.")
     layers, ffn_width = layers or config.num_hidden_layers, ffn_width or config.intermediate_size
     if layers > config.num_hidden_layers or ffn_width > config.intermediate_size:
         raise AmpereError(

@@ -27,7 +27,7 @@ from ampere_training.calibration import calibrate
 from ampere_training.card import transformer_card
 from ampere_training.distil import teacher_examples
 from ampere_training.examples import Example, Item, gold_example, make_batches
-from ampere_training.export import check_exportable, export_int8, load_int8
+from ampere_training.int8.export import export_int8, graph_class, load_int8
 from ampere_training.layouts import vary_layout
 from ampere_training.loop import Checkpoint, encoder_layers, fit
 from ampere_training.metrics import evaluate
@@ -117,7 +117,7 @@ def _starting_point(recipe: Recipe) -> tuple[TokenClassifier, Encoder]:
     if recipe.frozen_layers > len(encoder_layers(model)):
         raise AmpereError(f"Give --frozen-layers of at most {len(encoder_layers(model))}.")
     if recipe.int8:
-        check_exportable(model)
+        graph_class(model)  # refuse before training, not after
     return model, Encoder(tokenizer, recipe.window, recipe.margin)
 
 

@@ -1,0 +1,1 @@
+"""Saving transformer taggers as int8 ONNX graphs."""
