@@ -18,18 +18,15 @@ LABELS = tuple(f"{position}-{name}" for position in "BI" for name in TYPES)
 
 @dataclass(frozen=True)
 class Decoder:
-    # A logistic regression on the two columns of `evidence`: their slopes, then the intercept.
+    # The slope and the intercept of a logistic regression on `raw_log_odds`.
     calibration: Sequence[float] | None = None
 
     def decode(self, text: str, words: Words, probabilities: Floats) -> list[Proposition]:
         first = span_starts(words, probabilities)
         last = np.append(first[1:], len(words)) - 1
         types = type_probabilities(probabilities, first).argmax(axis=1)
-        log_odds = evidence(words, probabilities, first)
-        if self.calibration is None:
-            confidence = _sigmoid(log_odds).prod(axis=1)
-        else:
-            confidence = _sigmoid(log_odds @ self.calibration[:-1] + self.calibration[-1])
+        slope, intercept = self.calibration or (1, 0)
+        confidence = _sigmoid(slope * raw_log_odds(words, probabilities, first) + intercept)
         columns = (words.starts[first], words.ends[last], types, confidence.round(3))
         return [
             Proposition(start, end, TYPES[kind], sure, text[start:end])
@@ -48,14 +45,14 @@ def type_probabilities(probabilities: Floats, first_words: Ints) -> Floats:
     return totals / totals.sum(axis=1, keepdims=True)
 
 
-def evidence(words: Words, probabilities: Floats, first_words: Ints) -> NDArray[np.float64]:
-    """Per span, the raw log-odds that its extent is right and that its likeliest type is."""
+def raw_log_odds(words: Words, probabilities: Floats, first_words: Ints) -> NDArray[np.float64]:
+    """Per span, by the network's own account, that both its extent and its type are right."""
     begins = np.where(words.forced, 1.0, probabilities[:, 0].sum(axis=1).astype(np.float64))
     agrees = 1 - begins
     agrees[first_words] = begins[first_words]
     extent = np.multiply.reduceat(agrees, first_words) * np.append(begins[first_words[1:]], 1)
     kind = type_probabilities(probabilities, first_words).max(axis=1)
-    both = np.clip(np.column_stack([extent, kind]), 1e-4, 1 - 1e-4)
+    both = np.clip(extent * kind, 1e-4, 1 - 1e-4)
     return np.log(both / (1 - both))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from ampere.records import Review
-from ampere.tagging.decoding import Decoder, evidence, span_starts
+from ampere.tagging.decoding import Decoder, raw_log_odds, span_starts
 from ampere.tagging.neural import NeuralBackend
 from ampere.tagging.words import split_words
 
@@ -23,9 +23,9 @@ def calibrate(backend: NeuralBackend, reviews: Sequence[Review]) -> Decoder:
         probabilities = backend.probabilities(words)
         gold = {(p.start, p.end, p.type) for p in review.propositions or []}
         predicted = Decoder().decode(review.text, words, probabilities)
-        log_odds.append(evidence(words, probabilities, span_starts(words, probabilities)))
+        log_odds.append(raw_log_odds(words, probabilities, span_starts(words, probabilities)))
         right += [(p.start, p.end, p.type) in gold for p in predicted]
     if min(right.count(True), right.count(False)) < _FEWEST_OF_EACH_OUTCOME:
         return Decoder()
-    fitted = LogisticRegression().fit(np.concatenate(log_odds), right)
+    fitted = LogisticRegression().fit(np.concatenate(log_odds)[:, None], right)
     return Decoder([round(float(value), 4) for value in (*fitted.coef_[0], *fitted.intercept_)])
