@@ -60,6 +60,25 @@ def test_other_layouts_keep_the_propositions(change):
     assert list(changed.words.gaps) != list(example.words.gaps)
 
 
+def test_masking_replaces_links_mathematics_and_long_references():
+    parts = {
+        "Define $x_i$, as Poe et al. (2020) do": "request",
+        "(https://example.org/a).": "reference",
+        "[1] An invented title that runs to several words. 2020.": "reference",
+        "Thanks.": "non-arg",
+    }
+    text = " ".join(parts)
+    spans = [Proposition(text.index(p), text.index(p) + len(p), kind) for p, kind in parts.items()]
+    changed = layouts.masked(gold_example(Review(text, propositions=spans)))
+    decoded = Decoder().decode(layouts._text_of(changed), changed.words, changed.targets)
+    assert [(p.text, p.type) for p in decoded] == [
+        ("Define <VAR>, as Poe et al. (2020) do", "request"),
+        ("(<URL>).", "reference"),
+        ("[1] <CIT>", "reference"),
+        ("Thanks.", "non-arg"),
+    ]
+
+
 def test_the_unlabelled_sample_grows_and_spares_the_development_split():
     reviews = [Review(f"Review {number}.") for number in range(30)]
     few, all_but_two = (choose_reviews(reviews, limit, reviews[:2], 0) for limit in (5, None))
