@@ -12,13 +12,14 @@ from click.core import ParameterSource
 _OPTIONS_OF = {
     "--against": {"against"},
     "--paper-tables": {"paper_tables", "models", "device", "seed", "train", "runs", "tune"},
-    "measuring taggers": {"models", "device", "seed", "bootstrap", "layouts"},
+    "measuring taggers": {"models", "device", "seed", "bootstrap", "layouts", "as_ensemble"},
 }
 
 
 @click.command(short_help="Measure taggers on labelled reviews.")
 @click.argument("data")
 @click.option("--model", "models", multiple=True, help="A tagger; repeat it to compare several.")
+@click.option("--ensemble", "as_ensemble", is_flag=True, help="Measure the models as one tagger.")
 @click.option("--split", default="test", show_default=True, help="Of a folder or a Hub data set.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option(
@@ -45,6 +46,7 @@ _OPTIONS_OF = {
 def command(
     data: str,
     models: tuple[str, ...],
+    as_ensemble: bool,
     split: str,
     as_json: bool,
     bootstrap: int,
@@ -68,6 +70,8 @@ def command(
     _check_options("--against" if against else "--paper-tables" if paper_tables else None)
     if paper_tables and train is None:
         raise click.UsageError("--paper-tables needs --train, the reviews to train on.")
+    if as_ensemble and len(set(models)) < 2:
+        raise click.UsageError("--ensemble needs two models or more. Repeat --model.")
     reviews = load_labelled(data, split)
     taggers = {name: Tagger.load(name, device=device) for name in models}
     if against:
@@ -82,7 +86,10 @@ def command(
         as_markdown = markdown.paper_markdown
     else:
         from ampere_training.comparison import compare
+        from ampere_training.ensemble import ensemble
 
+        if as_ensemble:
+            taggers = {"ensemble": ensemble(list(taggers.values()))}
         taggers = taggers or {"bundled": Tagger.load(device=device)}
         result = compare(taggers, reviews, bootstrap=bootstrap, seed=seed, layouts=layouts)
         as_markdown = markdown.comparison_markdown

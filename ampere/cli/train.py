@@ -41,7 +41,12 @@ _FOR_EVERY_SYSTEM = {"data", "output", "system", "dev", "dev_share", "seed", "tu
 @click.option("--dropout", type=click.FloatRange(0, 0.9), help="[default: 0.1]")
 @click.option("--batch-size", type=_POSITIVE, help="Windows a step.  [default: 4]")
 @click.option("--window", type=_POSITIVE, help="Tokens a window.  [default: 192]")
-@click.option("--teacher", help="A tagger whose soft labels for --unlabelled are learned too.")
+@click.option(
+    "--teacher",
+    "teachers",
+    multiple=True,
+    help="A tagger whose soft labels for --unlabelled are learned too; may be repeated.",
+)
 @click.option("--unlabelled", multiple=True, help="Reviews for the teacher; may be repeated.")
 @click.option("--max-unlabelled", type=_POSITIVE, help="Take a random sample of this many.")
 @click.option("--int8", is_flag=True, help="Save for ONNX Runtime, to tag without torch.")
@@ -94,7 +99,7 @@ def _check_options(system: str, baselines: tuple[str, ...], tune: bool) -> None:
         raise click.UsageError("--tune is for the baselines. Give --system, or leave it out.")
     if {"encoder", "start_from"} <= given.keys():
         raise click.UsageError("Give --encoder or --from, not both.")
-    if ("teacher" in given) != ("unlabelled" in given):
+    if ("teachers" in given) != ("unlabelled" in given):
         raise click.UsageError("--teacher and --unlabelled go together.")
 
 
@@ -109,7 +114,7 @@ def _train_transformer(
     train: list[Review],
     dev: list[Review],
     output: Path,
-    teacher: str | None,
+    teachers: tuple[str, ...],
     unlabelled: tuple[str, ...],
     max_unlabelled: int | None,
     device: str,
@@ -128,10 +133,11 @@ def _train_transformer(
         raise MissingExtraError("Training a transformer", "train") from error
 
     recipe = Recipe(**{name: value for name, value in settings.items() if value is not None})
-    tagger, lessons = None, []
-    if teacher:
+    taggers, lessons = [], []
+    for teacher in teachers:
         in_torch = read_manifest(find_folder(teacher)).kind == "torch"
-        tagger = Tagger.load(teacher, device=device if in_torch else "cpu")
+        taggers.append(Tagger.load(teacher, device=device if in_torch else "cpu"))
+    if teachers:
         corpus = read_reviews(list(unlabelled), propositions=False)
         lessons = choose_reviews(corpus, max_unlabelled, dev, recipe.seed)
     train_transformer(
@@ -139,7 +145,7 @@ def _train_transformer(
         train,
         dev,
         output,
-        teacher=tagger,
+        teachers=taggers,
         unlabelled=lessons,
         device=device,
         keep_checkpoints=keep_checkpoints,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -21,19 +22,13 @@ TOKENIZER_FILE = "tokenizer.json"
 Network = Callable[[Sequence[Window]], Iterable[Floats]]
 
 
-class NeuralBackend:
-    def __init__(self, encoder: Encoder, network: Network, decoder: Decoder) -> None:
-        self.encoder, self.network, self.decoder = encoder, network, decoder
+class WordBackend(ABC):
+    """Tags by label probabilities per word."""
 
-    @classmethod
-    def load(cls, folder: Path, settings: dict[str, Any], network: Network) -> NeuralBackend:
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-        encoder = Encoder(tokenizer, settings["window"], settings["margin"])
-        return cls(encoder, network, Decoder(settings["calibration"]))
+    decoder = Decoder()
 
-    def settings(self) -> dict[str, Any]:
-        windows = {"window": self.encoder.window, "margin": self.encoder.margin}
-        return windows | asdict(self.decoder)
+    @abstractmethod
+    def probabilities(self, words: Words) -> Floats: ...
 
     def tag(self, text: str, edges: Sequence[int] = ()) -> list[Proposition]:
         words = split_words(text, edges)
@@ -47,8 +42,23 @@ class NeuralBackend:
         types = type_probabilities(self.probabilities(unguided), first_words).argmax(axis=1)
         return [TYPES[index] for index in types]
 
+
+class NeuralBackend(WordBackend):
+    def __init__(self, encoder: Encoder, network: Network, decoder: Decoder) -> None:
+        self.encoder, self.network, self.decoder = encoder, network, decoder
+
+    @classmethod
+    def load(cls, folder: Path, settings: dict[str, Any], network: Network) -> NeuralBackend:
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        encoder = Encoder(tokenizer, settings["window"], settings["margin"])
+        return cls(encoder, network, Decoder(settings["calibration"]))
+
+    def settings(self) -> dict[str, Any]:
+        windows = {"window": self.encoder.window, "margin": self.encoder.margin}
+        return windows | asdict(self.decoder)
+
     def probabilities(self, words: Words) -> Floats:
-        """Label probabilities per word: a centre-weighted mean over the windows that hold it."""
+        """For each word, a centre-weighted mean over the windows that hold it."""
         totals = np.zeros((len(words), 2, len(TYPES)), dtype=np.float32)
         totals[:, 1, TYPES.index("non-arg")] = 1e-9  # decides only for words with no token
         windows = self.encoder.windows(words)

@@ -15,15 +15,16 @@ def transformer_card(
     recipe: Recipe,
     train: Sequence[Review],
     dev: Sequence[Review],
-    taught: tuple[str, int] | None,
+    taught: tuple[Sequence[str], int] | None,
     figures: dict[str, float],
     decoder: Decoder,
 ) -> str:
-    """`taught` is the teacher's name and the number of reviews that it labelled."""
+    """`taught` is the teachers' names and the number of reviews that they labelled."""
     propositions = sum(len(review.propositions or []) for review in train)
     data = f"{len(train):,} labelled reviews ({propositions:,} propositions)"
     if taught:
-        data += f", and {taught[1]:,} reviews model-labelled by `{taught[0]}`"
+        teachers = " or ".join(f"`{teacher}`" for teacher in taught[0])
+        data += f", and {taught[1]:,} reviews model-labelled by {teachers}"
     results = "It was not measured: there was no development split."
     if figures:
         results = (

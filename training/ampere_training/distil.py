@@ -1,4 +1,4 @@
-"""A teacher's soft labels for unlabelled reviews, saved as they come so that a run resumes."""
+"""Teachers' soft labels for unlabelled reviews, saved as they come so that a run resumes."""
 
 from __future__ import annotations
 
@@ -11,11 +11,10 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from ampere.errors import AmpereError
 from ampere.records import Review
-from ampere.tagging.neural import NeuralBackend
 from ampere.tagging.tagger import Tagger, usable_cores
 from ampere.tagging.words import split_words
+from ampere_training.ensemble import neural_backend
 from ampere_training.examples import Example
 
 _TEMPERATURE = 1.5
@@ -34,19 +33,25 @@ def choose_reviews(
     return sorted(usable, key=draw) if limit is None else heapq.nsmallest(limit, usable, key=draw)
 
 
-def teacher_examples(teacher: Tagger, reviews: Sequence[Review], cache: Path) -> list[Example]:
-    backend = teacher._backend
-    if not isinstance(backend, NeuralBackend):
-        raise AmpereError(f"{teacher.name} gives no soft labels. Use a transformer as --teacher.")
+def teacher_examples(
+    teachers: Sequence[Tagger], reviews: Sequence[Review], cache: Path
+) -> list[Example]:
+    """Each teacher labels an equal share of the reviews.
+
+    Cross-entropy is linear in the targets, so on average the student learns the teachers' mean,
+    at the price of one teacher's labels.
+    """
+    backends = [neural_backend(teacher) for teacher in teachers]
     cache.mkdir(parents=True, exist_ok=True)
 
     def label(numbered: tuple[int, Review]) -> Example:
         number, review = numbered
+        turn = number * len(teachers) // len(reviews)
         words = split_words(review.text, [e for s in review.sections for e in (s.start, s.end)])
-        path = cache / f"{_digest(f'{teacher.name}:{review.sections}:{review.text}')}.npy"
+        path = cache / f"{_digest(f'{teachers[turn].name}:{review.sections}:{review.text}')}.npy"
         if not path.exists():
             partial = cache / f"{number}.partial.npy"
-            np.save(partial, backend.probabilities(words))
+            np.save(partial, backends[turn].probabilities(words))
             partial.replace(path)
         targets = np.load(path, allow_pickle=False)
         # A section's first word begins a proposition, whatever the teacher says.
@@ -56,7 +61,7 @@ def teacher_examples(teacher: Tagger, reviews: Sequence[Review], cache: Path) ->
 
     with ThreadPoolExecutor(usable_cores()) as pool:
         labelled = pool.map(label, enumerate(reviews))
-        return list(tqdm(labelled, "teacher's labels", len(reviews), unit="review", mininterval=5))
+        return list(tqdm(labelled, "soft labels", len(reviews), unit="review", mininterval=5))
 
 
 def _digest(text: str) -> str:

@@ -30,7 +30,7 @@ from ampere_training.examples import Example, Item, gold_example, make_batches
 from ampere_training.int8.export import export_int8, graph_class, load_int8
 from ampere_training.layouts import vary_layout
 from ampere_training.loop import Checkpoint, encoder_layers, fit
-from ampere_training.metrics import evaluate
+from ampere_training.metrics import measure, predict
 from ampere_training.recipe import Recipe
 from ampere_training.shrink import shrink
 
@@ -46,7 +46,7 @@ def train_transformer(
     dev: Sequence[Review],
     folder: Path,
     *,
-    teacher: Tagger | None = None,
+    teachers: Sequence[Tagger] = (),
     unlabelled: Sequence[Review] = (),
     device: str = "cpu",
     keep_checkpoints: bool = False,
@@ -56,8 +56,8 @@ def train_transformer(
     model, encoder = _starting_point(recipe)
     train, dev = ([r for r in part if r.propositions] for part in (train, dev))
     examples = [gold_example(review) for review in train]
-    if teacher is not None:
-        examples += teacher_examples(teacher, unlabelled, folder / CHECKPOINTS / "labels")
+    if teachers:
+        examples += teacher_examples(teachers, unlabelled, folder / CHECKPOINTS / "labels")
     if not examples:
         raise AmpereError("No training review has propositions. Give labelled reviews.")
     sample = _sample_windows(examples, encoder, recipe.seed)
@@ -67,20 +67,21 @@ def train_transformer(
 
     def batches_of_epoch(epoch: int) -> list[list[Item]]:
         rng = np.random.default_rng([recipe.seed, epoch])
-        varied = examples if teacher is None else [vary_layout(e, rng) for e in examples]
+        varied = [vary_layout(e, rng) for e in examples] if teachers else examples
         return make_batches(varied, encoder, recipe.batch_size, rng)
 
-    def measure(moment: str) -> dict[str, float]:
+    def report(moment: str) -> dict[str, float]:
         if not dev:
             return {}
-        figures = evaluate(Tagger(backend, moment, None, device), dev)
+        tagger = Tagger(backend, moment, None, device)
+        figures = measure(dev, predict(tagger, dev, gold_segments=False))
         message = "%s: segmentation F1 %.1f, joint F1 %.1f on the development split"
         logger.info(message, moment, figures["segmentation_f1"], figures["joint_f1"])
         return figures
 
     checkpoint = Checkpoint(folder / CHECKPOINTS / "state.pt", _identity(recipe, examples))
     model.to(target_device)
-    fit(model, batches_of_epoch, recipe, checkpoint, lambda epoch: measure(f"Epoch {epoch + 1}"))
+    fit(model, batches_of_epoch, recipe, checkpoint, lambda epoch: report(f"Epoch {epoch + 1}"))
 
     folder.mkdir(parents=True, exist_ok=True)
     encoder.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
@@ -91,8 +92,8 @@ def train_transformer(
         model.save(folder)
     backend.decoder = calibrate(backend, dev)
     name = folder.resolve().name
-    taught = (teacher.name, len(unlabelled)) if teacher else None
-    card = transformer_card(name, recipe, train, dev, taught, measure("Saved"), backend.decoder)
+    taught = ([teacher.name for teacher in teachers], len(unlabelled)) if teachers else None
+    card = transformer_card(name, recipe, train, dev, taught, report("Saved"), backend.decoder)
     write_manifest(folder, "onnx" if recipe.int8 else "torch", name, backend.settings(), card)
     if not keep_checkpoints:
         shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
