@@ -9,7 +9,7 @@ import argparse
 import statistics
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -18,11 +18,14 @@ from processes import run_ampere, write_reviews
 from ampere import read_reviews
 
 PEER = "google-bert/bert-base-uncased"
-WINDOW, BATCH = 128, 16
+WINDOW, BATCH, TURNS = 128, 16, 5
 
 
-def peer_seconds(texts: Sequence[str]) -> tuple[float, int]:
-    """The peer at its best: no loading, tokenising, overlap, padding or decoding is counted."""
+def peer_turns(texts: Sequence[str]) -> Iterator[tuple[float, int]]:
+    """Seconds and tokens for each part of the text.
+
+    This is the peer at its best: no loading, tokenising, overlap, padding or decoding is counted.
+    """
     import torch
     from transformers import AutoModelForTokenClassification, AutoTokenizer
 
@@ -30,13 +33,14 @@ def peer_seconds(texts: Sequence[str]) -> tuple[float, int]:
     model = AutoModelForTokenClassification.from_pretrained(PEER, num_labels=12).eval()
     reviews = tokenizer(list(texts), add_special_tokens=False)["input_ids"]
     tokens = torch.tensor([token for review in reviews for token in review])
-    batches = tokens[: len(tokens) // WINDOW * WINDOW].view(-1, WINDOW).split(BATCH)
+    windows = tokens[: len(tokens) // WINDOW * WINDOW].view(-1, WINDOW)
     with torch.inference_mode():
-        model(batches[0])
-        started = time.perf_counter()
-        for batch in batches:
-            model(batch)
-    return time.perf_counter() - started, len(tokens)
+        model(windows[:BATCH])
+        for part in windows.tensor_split(TURNS):
+            started = time.perf_counter()
+            for batch in part.split(BATCH):
+                model(batch)
+            yield time.perf_counter() - started, part.numel()
 
 
 def main() -> None:
@@ -50,11 +54,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         source, output = Path(scratch, "in.jsonl"), Path(scratch, "out.jsonl")
         write_reviews(reviews, source)
-        runs = [run_ampere("tag", source, "-o", output)[0] for _ in range(3)]
-        seconds = {"bundled (median of 3)": statistics.median(runs)}
+        # Taking turns lets both meet the same changes in a shared machine's speed.
+        peer, tokens, runs = 0.0, 0, []
+        for part_seconds, part_tokens in peer_turns([review.text for review in reviews]):
+            peer, tokens = peer + part_seconds, tokens + part_tokens
+            runs.append(run_ampere("tag", source, "-o", output)[0])
+        label = f"bundled (mean of {TURNS}, from {min(runs):.1f} to {max(runs):.1f} s)"
+        seconds = {label: statistics.mean(runs)}
         for model in arguments.model:
             seconds[Path(model).name] = run_ampere("tag", source, "-o", output, "--model", model)[0]
-    peer, tokens = peer_seconds([review.text for review in reviews])
 
     print(f"{len(reviews)} reviews, {tokens:,} tokens\n")
     print("| tagger | seconds | tokens a second | against BERT-base |\n|---|---|---|---|")

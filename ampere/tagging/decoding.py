@@ -46,7 +46,7 @@ def type_probabilities(probabilities: Floats, first_words: Ints) -> Floats:
 
 
 def raw_log_odds(words: Words, probabilities: Floats, first_words: Ints) -> NDArray[np.float64]:
-    """Per span, by the network's own account, that both its extent and its type are right."""
+    """Per span, the network's own log-odds that both its extent and its type are right."""
     begins = np.where(words.forced, 1.0, probabilities[:, 0].sum(axis=1).astype(np.float64))
     agrees = 1 - begins
     agrees[first_words] = begins[first_words]
